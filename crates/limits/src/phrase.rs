@@ -62,8 +62,8 @@ impl Phrase {
             }
             next += taken.unwrap_or(1);
         }
-        let zone = parts.zone.unwrap_or(zone);
-        Self { times: parts.times(now, zone), terms: parts.terms, zone }
+        let zone = parts.zone.take().unwrap_or(zone);
+        Self { times: parts.times(now, &zone), terms: parts.terms, zone }
     }
 }
 
@@ -121,11 +121,11 @@ impl Parts {
         let whole = if half.is_some() && !digits.contains(':') { format!("{digits}:00") } else { digits.into() };
         self.clock = Some(whole.parse().ok()?);
         self.either_half = !digits.starts_with('0') && digits.split(':').next()?.parse::<u32>().ok()? <= 12;
-        (self.afternoon, self.zone) = (half.or(self.afternoon), zone.or(self.zone));
+        (self.afternoon, self.zone) = (half.or(self.afternoon), zone.or(self.zone.take()));
         Some(())
     }
 
-    fn times(&self, now: Moment, zone: Zone) -> Vec<Span> {
+    fn times(&self, now: Moment, zone: &Zone) -> Vec<Span> {
         let around = |at: Moment| Span::new(at - ROUGHLY, at + ROUGHLY);
         if let Some(at) = self.exact {
             return vec![around(at)];

@@ -3,73 +3,62 @@
 use std::fmt;
 use std::str::FromStr;
 
-use chrono::{DateTime, FixedOffset, LocalResult, NaiveDateTime, TimeDelta, TimeZone};
-use chrono_tz::{TZ_VARIANTS, Tz};
+use chrono::{DateTime, FixedOffset, NaiveDateTime};
+use jiff::Timestamp;
+use jiff::tz::{AmbiguousOffset, Offset, TimeZone};
 
 use crate::{Moment, Span, Wait};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Zone {
-    Named(Tz),
-    Offset(FixedOffset),
-}
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Zone(TimeZone);
 
 /// People say "CET" and "EST" all year and mean the clock on the wall, so each stands for its region.
-const REGIONS: [(&[&str], Tz); 13] = [
-    (&["utc", "gmt", "z"], Tz::UTC),
-    (&["bst"], Tz::Europe__London),
-    (&["wet", "west"], Tz::Europe__Lisbon),
-    (&["cet", "cest"], Tz::Europe__Berlin),
-    (&["eet", "eest"], Tz::Europe__Athens),
-    (&["et", "est", "edt"], Tz::America__New_York),
-    (&["ct", "cst", "cdt"], Tz::America__Chicago),
-    (&["mt", "mst", "mdt"], Tz::America__Denver),
-    (&["pt", "pst", "pdt"], Tz::America__Los_Angeles),
-    (&["ist"], Tz::Asia__Kolkata),
-    (&["sgt"], Tz::Asia__Singapore),
-    (&["jst"], Tz::Asia__Tokyo),
-    (&["aest", "aedt"], Tz::Australia__Sydney),
+const REGIONS: [(&[&str], &str); 13] = [
+    (&["utc", "gmt", "z"], "UTC"),
+    (&["bst"], "Europe/London"),
+    (&["wet", "west"], "Europe/Lisbon"),
+    (&["cet", "cest"], "Europe/Berlin"),
+    (&["eet", "eest"], "Europe/Athens"),
+    (&["et", "est", "edt"], "America/New_York"),
+    (&["ct", "cst", "cdt"], "America/Chicago"),
+    (&["mt", "mst", "mdt"], "America/Denver"),
+    (&["pt", "pst", "pdt"], "America/Los_Angeles"),
+    (&["ist"], "Asia/Kolkata"),
+    (&["sgt"], "Asia/Singapore"),
+    (&["jst"], "Asia/Tokyo"),
+    (&["aest", "aedt"], "Australia/Sydney"),
 ];
 
 impl Zone {
-    pub const UTC: Self = Self::Named(Tz::UTC);
+    pub const UTC: Self = Self(TimeZone::UTC);
 
-    pub fn local(self, at: Moment) -> DateTime<FixedOffset> {
-        match self {
-            Self::Named(zone) => at.utc().with_timezone(&zone).fixed_offset(),
-            Self::Offset(offset) => at.utc().with_timezone(&offset),
-        }
+    pub fn local(&self, at: Moment) -> DateTime<FixedOffset> {
+        let offset = FixedOffset::east_opt(self.0.to_offset(timestamp(at)).seconds());
+        offset.map_or(at.utc().fixed_offset(), |offset| at.utc().with_timezone(&offset))
     }
 
     /// The moments at which the clock showed this, latest first. The end of summer time repeats an hour, and a time
     /// that its start skips is read off a clock that was not put forward.
-    pub fn moments(self, shown: NaiveDateTime) -> Vec<Moment> {
-        let showing = |shown| match self {
-            Self::Named(zone) => zone.from_local_datetime(&shown).map(Moment::from),
-            Self::Offset(offset) => offset.from_local_datetime(&shown).map(Moment::from),
+    pub fn moments(&self, shown: NaiveDateTime) -> Vec<Moment> {
+        let shown = Moment::from(shown.and_utc());
+        let offsets = match self.0.to_ambiguous_timestamp(Offset::UTC.to_datetime(timestamp(shown))).offset() {
+            AmbiguousOffset::Unambiguous { offset } | AmbiguousOffset::Gap { before: offset, .. } => vec![offset],
+            AmbiguousOffset::Fold { before, after } => vec![after, before],
         };
-        match showing(shown) {
-            LocalResult::Single(at) => vec![at],
-            LocalResult::Ambiguous(first, second) => vec![second, first],
-            LocalResult::None => {
-                Vec::from_iter(showing(shown - TimeDelta::hours(1)).latest().map(|at| at + Wait::HOUR))
-            }
-        }
+        offsets.into_iter().map(|offset| shown - Wait::seconds(offset.seconds().into())).collect()
     }
 
     /// `09:04 CET`.
-    pub fn minute(self, at: Moment) -> String {
-        let short = match self {
-            Self::Named(zone) => Some(at.utc().with_timezone(&zone).format("%Z").to_string()),
-            Self::Offset(_) => None,
-        };
-        let local = self.local(at);
-        let name = short.filter(|name| name.starts_with(char::is_alphabetic));
-        format!("{} {}", local.format("%H:%M"), name.unwrap_or_else(|| format!("UTC{}", local.offset())))
+    pub fn minute(&self, at: Moment) -> String {
+        let (local, rule) = (self.local(at), self.0.to_offset_info(timestamp(at)));
+        match rule.abbreviation() {
+            name if name.starts_with(char::is_alphabetic) => format!("{} {name}", local.format("%H:%M")),
+            _ => local.format("%H:%M UTC%:z").to_string(),
+        }
     }
 
     /// `on 31 December 2026 between 09:03 and 09:05 UTC`.
-    pub fn during(self, span: Span) -> String {
+    pub fn during(&self, span: Span) -> String {
         let (from, to) = (self.local(span.from), self.local(span.to));
         let day = |time: DateTime<FixedOffset>| time.format("%-d %B %Y");
         let start =
@@ -91,27 +80,32 @@ impl FromStr for Zone {
     /// `Europe/Berlin`, `CET`, `+01:00` or `UTC+1`, in any case.
     fn from_str(text: &str) -> Result<Self, String> {
         let lower = text.to_ascii_lowercase();
-        let region = REGIONS.iter().find(|(names, _)| names.contains(&lower.as_str())).map(|(_, zone)| zone);
-        let named = region.or_else(|| TZ_VARIANTS.iter().find(|zone| zone.name().eq_ignore_ascii_case(text)));
-        let offset = || offset(lower.trim_start_matches("utc").trim_start_matches("gmt")).map(Self::Offset);
-        offset()
-            .or(named.copied().map(Self::Named))
+        let name = REGIONS.iter().find(|(names, _)| names.contains(&lower.as_str())).map_or(text, |(_, name)| name);
+        offset(lower.trim_start_matches("utc").trim_start_matches("gmt"))
+            .map(TimeZone::fixed)
+            .or_else(|| TimeZone::get(name).ok().filter(|zone| !zone.is_unknown()))
+            .map(Self)
             .ok_or_else(|| format!("`{text}` is not a time zone. Give one such as UTC, CET, Europe/Berlin or +01:00."))
     }
 }
 
 impl fmt::Display for Zone {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Named(zone) => zone.fmt(f),
-            Self::Offset(offset) => offset.fmt(f),
+        match self.0.iana_name() {
+            Some(name) => name.fmt(f),
+            None => self.local(Moment::FIRST).offset().fmt(f),
         }
     }
 }
 
-fn offset(text: &str) -> Option<FixedOffset> {
+fn timestamp(at: Moment) -> Timestamp {
+    Timestamp::from_millisecond(at.0).unwrap_or_default()
+}
+
+fn offset(text: &str) -> Option<Offset> {
     let (sign, digits) = text.split_at_checked(1)?;
     let (hours, minutes) =
         digits.split_once(':').or(digits.split_at_checked(2).filter(|_| digits.len() == 4)).unwrap_or((digits, "00"));
-    format!("{sign}{hours:0>2}:{minutes}").parse().ok().filter(|_| (1..=2).contains(&hours.len()))
+    let offset: FixedOffset = format!("{sign}{hours:0>2}:{minutes}").parse().ok()?;
+    Offset::from_seconds(offset.local_minus_utc()).ok().filter(|_| (1..=2).contains(&hours.len()))
 }

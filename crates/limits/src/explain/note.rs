@@ -6,7 +6,7 @@ use crate::words::{counted, list, number};
 
 impl Course {
     /// What the reply counts, by cause: one customer's refusals of any kind, which can be more than the incident's.
-    pub fn summary(&self, zone: Zone) -> Option<String> {
+    pub fn summary(&self, zone: &Zone) -> Option<String> {
         let causes: Vec<_> = self.causes.iter().map(|(cause, met)| format!("{} {cause}", number(met.count))).collect();
         let (all, during) = (counted(self.count(), "refusal"), zone.during(self.span));
         (!causes.is_empty()).then(|| format!("{all} of this subject {during} ({})", list(&causes)))

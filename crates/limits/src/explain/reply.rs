@@ -48,7 +48,7 @@ impl Course {
 
 impl Case<'_> {
     /// Without a course, as for a pasted response, it speaks of the one request.
-    pub fn reply(&self, course: Option<&Course>, zone: Zone) -> String {
+    pub fn reply(&self, course: Option<&Course>, zone: &Zone) -> String {
         let opening = course.map_or("Your request was turned down.".into(), |course| opening(course, zone));
         let reasons = self.reasons(course);
         let story = match reasons.as_slice() {
@@ -130,7 +130,7 @@ impl Case<'_> {
         .into()
     }
 
-    fn ending(&self, course: Option<&Course>, zone: Zone) -> String {
+    fn ending(&self, course: Option<&Course>, zone: &Zone) -> String {
         let Some(course) = course else { return String::new() };
         let when = |at: Moment| match zone.local(at).date_naive() == zone.local(course.span.to).date_naive() {
             true => format!("at {}", zone.minute(at)),
@@ -169,7 +169,7 @@ impl Case<'_> {
     }
 }
 
-fn opening(course: &Course, zone: Zone) -> String {
+fn opening(course: &Course, zone: &Zone) -> String {
     match course.count() {
         0 => format!("Your request was turned down during a problem that we had {}.", zone.during(course.span)),
         1 => format!("One of your requests was turned down {}.", zone.during(course.span)),

@@ -62,6 +62,22 @@ fn a_change_of_the_clocks_loses_no_time_and_misnames_none() {
 }
 
 #[test]
+fn a_zone_is_read_in_any_case_and_reads_back_as_itself() {
+    for (text, name, noon) in [
+        ("europe/BERLIN", "Europe/Berlin", "14:00 CEST"),
+        ("Asia/Calcutta", "Asia/Calcutta", "17:30 IST"),
+        ("America/Sao_Paulo", "America/Sao_Paulo", "09:00 UTC-03:00"),
+        ("utc+5:45", "+05:45", "17:45 UTC+05:45"),
+        ("z", "UTC", "12:00 UTC"),
+    ] {
+        let zone: Zone = text.parse().unwrap();
+        assert_eq!([zone.to_string(), zone.minute("2026-07-15T12:00:00Z".parse().unwrap())], [name, noon]);
+        assert_eq!(name.parse(), Ok(zone));
+    }
+    assert!("Etc/Unknown".parse::<Zone>().is_err());
+}
+
+#[test]
 fn a_name_or_an_id_is_no_time() {
     for text in ["req_c07bfbce1938", "5747", "Japan", "pt", "9f3a", "顧客-7", "25:99"] {
         assert_eq!((read(text).terms, read(text).times), (vec![text.into()], vec![]));

@@ -60,7 +60,7 @@ fn evidence_is_marked_reported_or_counted() {
 
 #[test]
 fn the_reply_covers_the_whole_incident_and_whether_it_has_ended() {
-    let reply = |outcome| with_case(|_| {}, 6, |case| case.reply(Some(&course(outcome)), "CET".parse().unwrap()));
+    let reply = |outcome| with_case(|_| {}, 6, |case| case.reply(Some(&course(outcome)), &"CET".parse().unwrap()));
     let ended = reply(Outcome::Ended(START + Wait::minutes(3)));
     assert!(
         ended.contains("7 of your requests were turned down on 4 March 2026 between 11:15 and 11:17 CET."),
@@ -88,7 +88,7 @@ fn every_reply_is_hedged_unless_certain_and_names_nothing_of_ours() {
         let change = |verdict: &mut Verdict| (verdict.cause, verdict.confidence) = (cause, confidence);
         let course =
             Course { causes: [(cause, Met { count: 7, is_doubted: false })].into(), ..course(Outcome::Ongoing) };
-        let reply = with_case(change, 6, |case| case.reply(Some(&course), Zone::UTC));
+        let reply = with_case(change, 6, |case| case.reply(Some(&course), &Zone::UTC));
         assert_eq!(reply.contains("most likely"), confidence != Confidence::Certain, "{reply}");
         for private in ["cust-9", "internal", "WXYZ", "Priors", "120", "/v1/"] {
             assert!(!reply.contains(private) || (private, cause) == ("120", Cause::SubjectWindow), "{reply}");
@@ -113,7 +113,7 @@ fn both_causes_are_named_where_two_fit() {
     let change = |verdict: &mut Verdict| {
         (verdict.confidence, verdict.alternative) = (Confidence::Ambiguous, Some(Cause::OrgConcurrency));
     };
-    let (words, reply) = with_case(change, 6, |case| (case.explain(), case.reply(None, Zone::UTC)));
+    let (words, reply) = with_case(change, 6, |case| (case.explain(), case.reply(None, &Zone::UTC)));
     assert!(words.sentence.starts_with("Possibly the organization's chat window"));
     let by_customer = |verdict: &mut Verdict| {
         (verdict.confidence, verdict.alternative) = (Confidence::Ambiguous, Some(Cause::SubjectWindow));

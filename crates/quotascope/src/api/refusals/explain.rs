@@ -71,7 +71,7 @@ impl UseCase for ExplainCall {
         let (id, zone) = (CallId::parse(&self.id)?, zone(self.zone.as_deref())?);
         let connection = &service.connection(&id.connection)?;
         service.store.read(connection, |history| {
-            Explained::stored(&Courses { service, connection, history }, &id.find(history)?, zone)
+            Explained::stored(&Courses { service, connection, history }, &id.find(history)?, &zone)
         })
     }
 }
@@ -88,7 +88,7 @@ impl UseCase for ExplainRequestId {
         for connection in &service.running() {
             service.store.read(connection, |history| {
                 for found in Found::with_request_id(history, request_id)?.iter().take(MOST) {
-                    all.push(Explained::stored(&Courses { service, connection, history }, found, zone)?);
+                    all.push(Explained::stored(&Courses { service, connection, history }, found, &zone)?);
                 }
                 Ok(())
             })?;
@@ -125,7 +125,7 @@ impl UseCase for ExplainPasted {
 }
 
 impl Explained {
-    fn stored(courses: &Courses<'_>, found: &Found, zone: Zone) -> Result<Self> {
+    fn stored(courses: &Courses<'_>, found: &Found, zone: &Zone) -> Result<Self> {
         let Courses { connection, history, .. } = *courses;
         let (row, call) = (CallRow::of(connection, history, found)?, Call::new(&connection.profile, found.exchange()));
         let Found::Refused(refusal @ Refusal { exchange, verdict }) = found else {
@@ -182,7 +182,7 @@ impl Explained {
             sentence: words.as_ref().map_or_else(|| Response::outcome(call), |words| words.sentence.clone()),
             caveat: None,
             verdict: words,
-            reply: case.map(|case| case.reply(None, Zone::UTC)),
+            reply: case.map(|case| case.reply(None, &Zone::UTC)),
             note: case.map(|case| case.note(&[])),
             incident: None,
             outcome: None,

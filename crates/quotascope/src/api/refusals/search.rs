@@ -76,7 +76,7 @@ impl UseCase for Search {
         }
         let phrase = &Phrase::read(text, clock::now(), zone(self.zone.as_deref())?);
         // A customer's name can look like a time, so the text is first tried as it stands.
-        let literal = &Phrase { terms: vec![text.into()], times: Vec::new(), zone: phrase.zone };
+        let literal = &Phrase { terms: vec![text.into()], times: Vec::new(), zone: phrase.zone.clone() };
         let mut hits = Vec::new();
         for connection in service.running().iter().filter(|_| !text.is_empty()) {
             hits.append(&mut service.store.read(connection, |history| {
