@@ -131,9 +131,9 @@ impl<'a> Fold<'a> {
         let caused = verdict.is_some_and(|verdict| verdict.blames(&side.meter.name, side.scope));
         // A backlog that refuses is full, whatever we counted.
         let reported = used.or((caused && side.meter.kind == MeterKind::Backlog).then_some(side.limit));
-        let (until, exact) = (self.window_end(side.meter, at), self.clock.skew() == Wait::ZERO);
+        let until = self.window_end(side.meter, at);
         let track = &mut self.tracks[index];
-        let level = track.level(holder, at, exact);
+        let level = track.level(holder, at, &self.clock);
         if caused {
             track.note_refusal(holder, at);
         }

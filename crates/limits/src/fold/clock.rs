@@ -2,6 +2,9 @@
 
 use crate::{Exchange, HolderId, Moment, Wait, headers};
 
+/// About the longest that a call takes to reach the vendor.
+const TRAVEL: Wait = Wait(250);
+
 /// `Date` is stamped at some moment of a call and cut to the second, so each call only bounds the skew. The bounds of
 /// this minute and the last are combined; a longer memory would make the result depend on where a fold began.
 #[derive(Default)]
@@ -51,6 +54,11 @@ impl VendorClock {
             Some((least, most)) if least > Wait::ZERO || most <= Wait::ZERO => Wait((least.0 + most.0) / 2),
             _ => Wait::ZERO,
         }
+    }
+
+    /// Whether the vendor may have counted some of the calls so far in another window than we did.
+    pub fn is_blurred(&self, at: Moment, window: Wait) -> bool {
+        self.skew() != Wait::ZERO || self.window_end(at, window) - at <= TRAVEL
     }
 
     /// When the vendor's window around this moment ends, on our clock.

@@ -150,7 +150,7 @@ impl<'a> Fold<'a> {
                 track.surely_held.take(Place { until: sure_until, ..place });
             }
             if self.plan.span.contains(from) {
-                track.add(track.level(place.holder, from, true));
+                track.add(track.level(place.holder, from, &self.clock));
             }
         }
         self.step_to(to);
@@ -159,7 +159,6 @@ impl<'a> Fold<'a> {
     /// Every holder that uses a gauge or was lately refused by it at this moment, and each gauge of a whole connection.
     pub fn levels(&mut self, at: Moment) -> Vec<Level> {
         self.advance(at);
-        let exact = self.clock.skew() == Wait::ZERO;
         let mut levels = Vec::new();
         for track in &mut self.tracks {
             track.release_until(at);
@@ -171,7 +170,7 @@ impl<'a> Fold<'a> {
             holders.dedup();
             levels.extend(holders.into_iter().map(|holder| Level {
                 gauge: gauge.clone(),
-                tally: track.level(holder, at, exact),
+                tally: track.level(holder, at, &self.clock),
                 report: track.reports.get(&holder).copied(),
                 spell: track.spells.get(&holder).copied(),
             }));
@@ -226,10 +225,9 @@ impl<'a> Fold<'a> {
                 Some(open) => open + step,
             };
             self.open_step = Some(start.floor(step));
-            let exact = self.clock.skew() == Wait::ZERO;
             for track in &mut self.tracks {
                 track.release_until(start);
-                track.carry(start, exact);
+                track.carry(start, &self.clock);
             }
         }
     }

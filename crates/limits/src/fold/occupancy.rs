@@ -1,8 +1,8 @@
 //! Who holds a place in a meter. A place in a window, a slot and a pending job differ only in when they are given up.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::collections::hash_map::Entry;
+use std::collections::{BinaryHeap, VecDeque};
 
 use foldhash::HashMap;
 
@@ -19,19 +19,24 @@ pub struct Place {
 
 #[derive(Default)]
 pub(crate) struct Occupancy {
-    places: BinaryHeap<Reverse<Place>>,
+    /// Most places are given up in the order in which they were taken, and a queue costs far less than a heap.
+    in_order: VecDeque<Place>,
+    others: BinaryHeap<Reverse<Place>>,
     counts: HashMap<HolderId, u64>,
 }
 
 impl Occupancy {
     pub fn take(&mut self, place: Place) {
         *self.counts.entry(place.holder).or_default() += 1;
-        self.places.push(Reverse(place));
+        if self.in_order.back().is_none_or(|last| last.until <= place.until) {
+            self.in_order.push_back(place);
+        } else {
+            self.others.push(Reverse(place));
+        }
     }
 
     pub fn release_until(&mut self, now: Moment) {
-        while let Some(&Reverse(place)) = self.places.peek().filter(|place| place.0.until <= now) {
-            self.places.pop();
+        while let Some(place) = self.pop_over(now) {
             if let Entry::Occupied(mut count) = self.counts.entry(place.holder) {
                 *count.get_mut() -= 1;
                 if *count.get() == 0 {
@@ -50,10 +55,17 @@ impl Occupancy {
     }
 
     pub fn places(&self) -> impl Iterator<Item = &Place> {
-        self.places.iter().map(|place| &place.0)
+        self.in_order.iter().chain(self.others.iter().map(|place| &place.0))
     }
 
     pub fn is_empty(&self) -> bool {
-        self.places.is_empty()
+        self.counts.is_empty()
+    }
+
+    fn pop_over(&mut self, now: Moment) -> Option<Place> {
+        self.in_order.pop_front_if(|place| place.until <= now).or_else(|| {
+            self.others.peek().filter(|place| place.0.until <= now)?;
+            self.others.pop().map(|place| place.0)
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::occupancy::Occupancy;
+use super::{Occupancy, VendorClock};
 use crate::profile::{Meter, MeterKind};
 use crate::{Cell, HolderId, Limit, Moment, Series, Span, Tally, Wait};
 
@@ -54,9 +54,8 @@ impl<'a> Track<'a> {
         self.surely_held.release_until(now);
     }
 
-    /// What a holder has in use, as a tally with nothing else in it. `exact` is false where our clock and the vendor's
-    /// disagree, which blurs the edges of fixed windows.
-    pub fn level(&self, holder: HolderId, at: Moment, exact: bool) -> Tally {
+    /// What a holder has in use, as a tally with nothing else in it.
+    pub fn level(&self, holder: HolderId, at: Moment, clock: &VendorClock) -> Tally {
         let (most, limit) = (self.held.count(holder), self.limit.at(at));
         let enforced = most.min(limit.unwrap_or(most));
         let (counted, at_most) = match self.meter {
@@ -64,7 +63,9 @@ impl<'a> Track<'a> {
                 let sure = self.surely_held.count(holder);
                 (sure.max(enforced), sure < enforced)
             }
-            Some(meter) if meter.kind == MeterKind::Fixed && !exact => (enforced, false),
+            Some(Meter { kind: MeterKind::Fixed, window: Some(window), .. }) if clock.is_blurred(at, *window) => {
+                (enforced, false)
+            }
             _ => (most, false),
         };
         Tally { holder, counted, at_most, limit, ..Tally::default() }
@@ -78,7 +79,7 @@ impl<'a> Track<'a> {
 
     /// Opens a step with what is still held from the one before. The windows of subjects and keys are left out unless
     /// followed: they would double the rollups, and a peak always falls on a call.
-    pub fn carry(&mut self, at: Moment, exact: bool) {
+    pub fn carry(&mut self, at: Moment, clock: &VendorClock) {
         let is_window = self.meter.is_some_and(|meter| meter.kind.is_counted_window());
         let holders = match &self.followed {
             Some(followed) => followed.iter().copied().filter(|holder| self.held.count(*holder) > 0).collect(),
@@ -86,7 +87,7 @@ impl<'a> Track<'a> {
             None => self.held.holders().collect(),
         };
         for holder in holders {
-            self.add(self.level(holder, at, exact));
+            self.add(self.level(holder, at, clock));
         }
     }
 
@@ -100,7 +101,8 @@ impl<'a> Track<'a> {
             return None;
         }
         let mut tallies: Vec<Tally> = self.tallies.drain().map(|(_, tally)| tally).collect();
-        tallies.sort_unstable_by_key(|tally| tally.holder);
+        // Tallies are large, and this moves each only once.
+        tallies.sort_by_cached_key(|tally| tally.holder);
         Some(Cell { series: self.series.clone(), start, tallies })
     }
 }

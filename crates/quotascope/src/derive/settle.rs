@@ -13,7 +13,7 @@ use crate::store::History;
 use crate::{Result, Service, clock};
 
 /// Raise this when the fold gives other results for the same exchanges, so that stored history is derived again.
-const FOLD_VERSION: u32 = 2;
+const FOLD_VERSION: u32 = 3;
 const RULES_NOTE: &str = "rules";
 /// How often retention is applied, at most.
 const TIDY_EVERY: Duration = Duration::from_secs(5 * 60);

@@ -88,3 +88,19 @@ fn the_torchcast_trace_fills_its_windows_and_no_more() {
     assert_eq!((most("account"), most("key")), (Some(Some(20)), Some(Some(10))));
     assert!(rows.iter().all(|row| row["basis"] == "counted"), "{rows:?}");
 }
+
+#[test]
+fn a_call_at_the_edge_of_a_fixed_window_does_not_overfill_it() {
+    let peak = |last_ms: i64| {
+        let call = |ms: i64| {
+            let headers = json!({ "authorization": "Bearer tc-test-0123456789" });
+            let (at, url) = (1_798_707_600_000 + ms, "/v1/decisions");
+            json!({ "at": at, "method": "POST", "url": url, "status": 200, "request_headers": headers }).to_string()
+        };
+        let log: Vec<_> = (0..10).chain([last_ms]).map(call).collect();
+        let rows = usage(&imported("torchcast", &[log.iter().map(String::as_str).collect()]));
+        rows.iter().find(|row| row["scope"] == "key").map(|row| row["peak"].clone())
+    };
+    // The first may have reached the vendor in its next second. The other shows that the limit is higher.
+    assert_eq!([peak(990), peak(500)], [Some(json!(10)), Some(json!(11))]);
+}
