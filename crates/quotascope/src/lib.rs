@@ -7,6 +7,7 @@ pub mod chart;
 pub mod cli;
 pub mod client;
 pub mod clock;
+mod courtesy;
 pub mod demo;
 pub mod derive;
 pub mod export;

@@ -7,7 +7,7 @@ use super::Replay;
 use super::settle::affected;
 use crate::settings::Connection;
 use crate::store::History;
-use crate::{Result, Service, clock};
+use crate::{Result, Service, clock, courtesy};
 
 /// About how many exchanges are folded in memory before their results are written.
 pub(super) const CHUNK: u64 = 30_000;
@@ -32,7 +32,7 @@ impl Service {
             let chunk = ahead.take().map_or_else(|| fold(rest), Ok)?;
             rest.from = chunk.span.to;
             let (stored, next) = std::thread::scope(|scope| {
-                let next = (!rest.is_empty()).then(|| scope.spawn(|| fold(rest)));
+                let next = (!rest.is_empty()).then(|| scope.spawn(courtesy::passed_on(|| fold(rest))));
                 let stored = self.store.write(connection, |history| chunk.store(connection, history, rest.to));
                 (stored, next.and_then(|next| next.join().ok()?.ok()))
             });

@@ -18,7 +18,7 @@ impl Service {
 }
 
 pub(super) fn of(connection: &Connection, history: History<'_>, reading: &Reading, now: Moment) -> Result<Forecast> {
-    let meter = connection.profile.meter(&reading.gauge.meter).filter(|_| reading.gauge.scope.is_whole());
+    let meter = connection.profile.meter(&reading.gauge.meter);
     let Some(horizon) = meter.and_then(Horizon::of) else { return Ok(Forecast::Unknown) };
     let series = history.series_id(&Series::Gauge(reading.gauge.clone()))?;
     let steps = history.steps(series, reading.holder, horizon.span(now), horizon.step)?;

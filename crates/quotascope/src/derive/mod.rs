@@ -6,6 +6,7 @@ mod peaks;
 mod plot;
 mod present;
 mod replay;
+mod rows;
 mod settle;
 mod whatif;
 

@@ -3,22 +3,16 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use foldhash::HashMap;
 use limits::alert::{AlertMode, AlertRule};
-use limits::fold::{Folded, Level, Sample};
 use limits::forecast::Forecast;
 use limits::reading::{Reading, Severity, Watch};
-use limits::{Exchange, Gauge, HolderId, LimitChange, Moment, Series, Span, Tally, Wait};
+use limits::{Exchange, Gauge, HolderId, LimitChange, Moment, Scope, Series, Span, Wait};
 
 use super::Replay;
-use crate::settings::{Connection, KeyKind};
+use super::rows::{self, GLANCE};
+use crate::settings::Connection;
 use crate::store::History;
 use crate::{Result, Service, clock};
-
-/// A window shorter than this is empty at most moments, so it is read as its peak over this long.
-const GLANCE: Wait = Wait::seconds(10);
-/// A model or resource that has not been reported for this long is no longer listed.
-const FORGOTTEN_AFTER: Wait = Wait::DAY;
 
 pub struct Present {
     pub watch: Watch,
@@ -121,7 +115,11 @@ impl Service {
         now: Moment,
     ) -> Result<Present> {
         let replay = Replay::new(connection, history, Span::ending(now + Wait::TICK, GLANCE))?;
-        let mut fold = replay.run_with(Wait::MINUTE, &[], |fold, exchange| {
+        // Only short windows are read from tallies. Without any, following one holder spares tallying all.
+        let has_short_windows = connection.profile.meters.iter().any(rows::is_short);
+        let follow =
+            Vec::from_iter((!has_short_windows).then_some((Series::Traffic(Scope::Organization), HolderId::NONE)));
+        let mut fold = replay.run_with(Wait::MINUTE, &follow, |fold, exchange| {
             while let Some(call) = running.pop_if(|call| call.at <= exchange.at) {
                 fold.push(&call);
             }
@@ -129,13 +127,9 @@ impl Service {
         })?;
         running.iter().rev().for_each(|call| fold.push(call));
         let levels = fold.levels(now);
-        let glance = fold.finish();
-
-        let mut samples = history.samples()?;
-        samples.extend(glance.samples.clone());
         let watch = self.watch(connection, history, now)?;
-        let mut rows = rows(connection, with_short_peaks(connection, levels, &glance), samples, watch);
-        for row in &mut rows {
+        let mut rows = rows::of(connection, levels, fold.finish(), history.samples()?, watch);
+        for row in rows.iter_mut().filter(|row| row.reading.gauge.scope.is_whole()) {
             row.forecast = super::forecast::of(connection, history, &row.reading, now)?;
             if connection.settings.alerts.mode(AlertRule::Forecast) != AlertMode::Off {
                 row.severity = row.severity.max(row.forecast.severity());
@@ -144,68 +138,4 @@ impl Service {
         crate::alerts::accepted::calm(connection, history, &mut rows)?;
         Ok(Present { watch, rows, changes: history.limits_before(now + Wait::TICK)? })
     }
-}
-
-fn with_short_peaks(connection: &Connection, levels: Vec<Level>, glance: &Folded) -> HashMap<(Gauge, HolderId), Level> {
-    let mut levels: HashMap<_, _> =
-        levels.into_iter().map(|level| ((level.gauge.clone(), level.tally.holder), level)).collect();
-    for cell in &glance.cells {
-        let Series::Gauge(gauge) = &cell.series else { continue };
-        if connection.profile.meter(&gauge.meter).and_then(|meter| meter.window).is_some_and(|window| window < GLANCE) {
-            for tally in &cell.tallies {
-                let empty =
-                    || Level { gauge: gauge.clone(), tally: Tally { counted: 0, ..*tally }, report: None, spell: None };
-                let level = levels.entry((gauge.clone(), tally.holder)).or_insert_with(empty);
-                level.tally.counted = level.tally.counted.max(tally.counted);
-            }
-        }
-    }
-    levels
-}
-
-fn rows(
-    connection: &Connection,
-    mut levels: HashMap<(Gauge, HolderId), Level>,
-    samples: HashMap<(Gauge, HolderId), Sample>,
-    watch: Watch,
-) -> Vec<Row> {
-    let profile = &connection.profile;
-    let mut readings = Vec::new();
-    for (key, sample) in samples {
-        let level = levels.remove(&key);
-        let Some(meter) = profile.meter(&key.0.meter) else { continue };
-        if key.0.split.is_empty() || watch.now - sample.at < FORGOTTEN_AFTER {
-            let (limit, spell) = level.map_or((None, None), |level| (level.tally.limit, level.spell));
-            readings.push(Reading::sampled(
-                meter,
-                Reading::unknown(key.0, key.1, limit, spell, watch.now),
-                &sample,
-                watch,
-            ));
-        }
-    }
-    for level in levels.into_values() {
-        readings.extend(profile.meter(&level.gauge.meter).map(|meter| match meter.kind.is_sampled() {
-            true => Reading::unknown(level.gauge, level.tally.holder, level.tally.limit, level.spell, watch.now),
-            false => Reading::counted(meter, &level, watch),
-        }));
-    }
-    readings.retain(|reading| reading.gauge.scope.is_whole() || reading.used > Some(0) || reading.refusing.is_some());
-
-    let row = |reading: Reading| {
-        let (position, meter) =
-            profile.meters.iter().enumerate().find(|(_, meter)| meter.name == reading.gauge.meter)?;
-        let is_polled = profile.listings.iter().any(|listing| listing.meter == meter.name)
-            && connection.credential(KeyKind::Admin).is_some();
-        let is_watched = reading.as_of.is_some() || reading.refusing.is_some() || is_polled;
-        let severity = reading.severity(meter, connection.levels(meter), watch.now);
-        Some((position, Row { severity, forecast: Forecast::Unknown, is_watched, is_accepted: false, reading }))
-    };
-    let mut rows: Vec<_> = readings.into_iter().filter_map(row).collect();
-    let order = |(position, row): &(usize, Row)| {
-        let Reading { gauge, used, holder, .. } = &row.reading;
-        (*position, gauge.split.clone(), std::cmp::Reverse((gauge.scope, *used)), *holder)
-    };
-    rows.sort_by_cached_key(order);
-    rows.into_iter().map(|(_, row)| row).collect()
 }

@@ -4,6 +4,7 @@ use limits::fold::{Fold, Folded, Plan};
 use limits::{Exchange, HolderId, LimitChange, Series, Span, Wait};
 
 use crate::Result;
+use crate::courtesy::give_way;
 use crate::settings::Connection;
 use crate::store::History;
 
@@ -41,6 +42,7 @@ impl<'a> Replay<'a> {
         let mut fold = Fold::new(Plan { profile, overrides, changes, span, step, follow });
         history.each_job(self.reach(), |job| fold.add_job(&job))?;
         history.each_exchange(self.reach(), |exchange| {
+            give_way();
             push(&mut fold, &exchange);
             Ok(())
         })?;

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Service;
 use crate::settings::{self, DataDir};
-use crate::{Error, Result, clock, http, tap};
+use crate::{Error, Result, clock, courtesy, http, tap};
 
 const LOCK_FILE: &str = "owner.lock";
 const ADDRESS_FILE: &str = "owner.json";
@@ -139,7 +139,10 @@ impl Owner {
 
     fn spawn(&mut self, name: &str, work: impl FnOnce(&Service) + Send + 'static) -> std::io::Result<()> {
         let service = self.service.clone();
-        self.threads.push(std::thread::Builder::new().name(name.into()).spawn(move || work(&service))?);
+        self.threads.push(std::thread::Builder::new().name(name.into()).spawn(move || {
+            courtesy::adopt();
+            work(&service);
+        })?);
         Ok(())
     }
 }

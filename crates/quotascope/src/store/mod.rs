@@ -39,6 +39,7 @@ pub use job_lists::{JobFilter, JobQuery};
 pub use record::Recorded;
 pub use series::SeriesId;
 
+use crate::courtesy::give_way;
 use crate::settings::{self, Connection};
 use crate::{Code, Error, Result};
 
@@ -170,15 +171,18 @@ impl History<'_> {
         parameters: impl rusqlite::Params,
         map: impl FnMut(&rusqlite::Row<'_>) -> Result<T>,
     ) -> Result<Vec<T>> {
+        give_way();
         self.db.prepare_cached(sql)?.query_and_then(parameters, map)?.collect()
     }
 
     fn run(&self, sql: &str, parameters: impl rusqlite::Params) -> Result<usize> {
+        give_way();
         Ok(self.db.prepare_cached(sql)?.execute(parameters)?)
     }
 
     /// The first column of the first row, unless there is no row or it is null.
     fn value<T: rusqlite::types::FromSql>(&self, sql: &str, parameters: impl rusqlite::Params) -> Result<Option<T>> {
+        give_way();
         let mut statement = self.db.prepare_cached(sql)?;
         Ok(statement.query(parameters)?.next()?.map(|row| row.get::<_, Option<T>>(0)).transpose()?.flatten())
     }
