@@ -26,5 +26,7 @@ mod rewards;
 mod secrets;
 mod stores;
 mod tap;
+#[cfg(target_os = "linux")]
+mod tls;
 mod traces;
 mod typescript;

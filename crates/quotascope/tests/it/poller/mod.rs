@@ -2,6 +2,8 @@
 
 mod faults;
 mod following;
+#[cfg(target_os = "linux")]
+mod https;
 mod limiters;
 mod polls;
 

@@ -2,39 +2,21 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::Command;
-use std::sync::Arc;
 use std::{env, fs};
 
 use limits::Ending;
-use rcgen::generate_simple_self_signed;
-use rustls::pki_types::pem::PemObject;
-use rustls::pki_types::{CertificateDer, PrivateKeyDer};
-use rustls::{ServerConfig, ServerConnection, StreamOwned};
 
 use super::rig::{GET, OK, Peer, Rig};
+use crate::tls::{new_identity, secure};
 
 /// Holds the vendor's key and certificate, in the copy of this process that trusts them.
 const IDENTITY: &str = "QUOTASCOPE_TEST_IDENTITY";
 
-fn new_identity() -> String {
-    let made = generate_simple_self_signed(["localhost".to_owned()]).expect("a certificate");
-    made.cert.pem() + &made.signing_key.serialize_pem()
-}
-
 /// Calls the vendor as `host`. Gives the request line that it read, if the handshake got that far, and the client.
 fn call(rig: &Rig, host: &str, identity: &str) -> (Option<String>, Peer) {
-    let certificate = CertificateDer::from_pem_slice(identity.as_bytes()).expect("a certificate");
-    let key = PrivateKeyDer::from_pem_slice(identity.as_bytes()).expect("a key");
-    let config = ServerConfig::builder_with_provider(Arc::new(rustls::crypto::aws_lc_rs::default_provider()));
-    let config = config
-        .with_safe_default_protocol_versions()
-        .expect("TLS versions")
-        .with_no_client_auth()
-        .with_single_cert(vec![certificate], key);
-    let tls = ServerConnection::new(Arc::new(config.expect("a TLS setup"))).expect("a TLS session");
     rig.point("acme", &format!("https://{}/v1", rig.vendor_host().replace("127.0.0.1", host)));
     let client = rig.client(GET);
-    let mut vendor = StreamOwned::new(tls, rig.accept().0.into_inner());
+    let mut vendor = secure(rig.accept().0.into_inner(), identity);
     let line = BufReader::new(&mut vendor).lines().next().and_then(Result::ok);
     if line.is_some() {
         vendor.write_all(OK.as_bytes()).expect("to answer");
