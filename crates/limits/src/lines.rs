@@ -13,11 +13,11 @@ impl Lines {
     }
 
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':'))
+        lines(&self.0).find_map(|(line, _)| line.strip_prefix(name)?.strip_prefix(':'))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.lines().filter_map(|line| line.split_once(':'))
+        lines(&self.0).filter_map(|(line, _)| line.split_once(':'))
     }
 
     /// Adds a value. A second value for a name joins the first as a list, as repeated headers do.
@@ -34,16 +34,12 @@ impl Lines {
         }
         self.0.push('\n');
 
-        let mut end = 0;
         let label = &self.0[start..value_start];
-        let repeated = self.0[..start].split_inclusive('\n').any(|line| {
-            end += line.len();
-            line.starts_with(label)
-        });
-        if repeated {
+        let earlier = lines(&self.0[..start]).find(|(line, _)| line.starts_with(label));
+        if let Some((_, end)) = earlier {
             let item = format!(", {}", &self.0[value_start..self.0.len() - 1]);
             self.0.truncate(start);
-            self.0.insert_str(end - 1, &item);
+            self.0.insert_str(end, &item);
         }
     }
 
@@ -66,12 +62,6 @@ impl Lines {
         });
         lines
     }
-
-    fn lines(&self) -> impl Iterator<Item = &str> {
-        let mut start = 0;
-        memchr::memchr_iter(b'\n', self.0.as_bytes())
-            .map(move |end| &self.0[std::mem::replace(&mut start, end + 1)..end])
-    }
 }
 
 impl<'a> FromIterator<(&'a str, &'a str)> for Lines {
@@ -82,4 +72,11 @@ impl<'a> FromIterator<(&'a str, &'a str)> for Lines {
         }
         lines
     }
+}
+
+/// Each line, and where it ends.
+fn lines(text: &str) -> impl Iterator<Item = (&str, usize)> {
+    let mut start = 0;
+    memchr::memchr_iter(b'\n', text.as_bytes())
+        .map(move |end| (&text[std::mem::replace(&mut start, end + 1)..end], end))
 }

@@ -57,7 +57,7 @@ pub enum Ending {
 impl Headers<'_> {
     /// The first value under this name, trimmed.
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+        self.0.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.trim())
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {

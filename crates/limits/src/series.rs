@@ -100,15 +100,21 @@ impl Tally {
     /// fills a limit of 1, which means nothing.
     pub fn pressure(&self) -> f64 {
         let share = if self.limit == Some(1) && self.caused == 0 { 0.0 } else { self.share().min(1.0) };
-        share + self.caused as f64 / (self.caused as f64 + 100.0)
+        if self.caused == 0 { share } else { share + self.caused as f64 / (self.caused as f64 + 100.0) }
     }
 
     /// Takes in the same holder's tally of another time. Peaks keep their maximum, and calls add up.
+    #[inline]
     pub fn absorb(&mut self, other: &Self) {
-        self.limit = (self.peak(), self.limit).max((other.peak(), other.limit)).1;
-        // Of two equal peaks, a sure one outranks a bound.
-        let sure = (self.counted, !self.at_most).max((other.counted, !other.at_most));
-        (self.counted, self.at_most) = (sure.0, !sure.1);
+        // Limits seldom differ and bounds are rare, so asking that first spares the CPU a guess at the higher peak.
+        if self.limit != other.limit {
+            self.limit = (self.peak(), self.limit).max((other.peak(), other.limit)).1;
+        }
+        if self.at_most != other.at_most {
+            // Of two equal peaks, a sure one outranks a bound.
+            self.at_most = !(self.counted, !self.at_most).max((other.counted, !other.at_most)).1;
+        }
+        self.counted = self.counted.max(other.counted);
         self.reported = self.reported.max(other.reported);
         self.calls += other.calls;
         self.refused += other.refused;

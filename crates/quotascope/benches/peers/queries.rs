@@ -51,6 +51,7 @@ fn calls(range: &str, busiest: &Value, refusal: &Value) -> Vec<(&'static str, Va
         ("Usage: meters", call("ListGauges", json!({}))),
         ("Usage: organization's chart", call("GetChart", json!({ "lines": [[gauge("organization"), 0]] }))),
         ("Usage: subjects by peak", holders("peak", "")),
+        ("Usage: subjects by name", holders("name", "")),
         ("Usage: subjects by name, filtered", holders("name", "57")),
         ("Busiest subject's page", call("GetHolder", json!({ "scope": "subject", "holder": busiest["holder_id"] }))),
         ("Busiest subject's chart", call("GetChart", json!({ "lines": [[gauge("subject"), busiest["holder_id"]]] }))),

@@ -76,9 +76,11 @@ impl UseCase for ExportExchanges {
         let connection = service.connection(&self.connection)?;
         let rest = read_cursor(self.cursor.as_deref(), span_of)?.map_or_else(|| self.range.span(), Ok)?;
         service.store.read(&connection, |history| {
-            let part = Span::new(rest.from, history.filled_at(rest, PART)?.min(rest.to));
             // Loaded within the reading, it knows every subject that the reading can meet.
             let mask = self.mask_subjects.then(|| Mask::load(service)).transpose()?;
+            // Each part loads every name, so with very many names there must be fewer parts.
+            let size = PART.max(mask.as_ref().map_or(0, |mask| mask.name_count() as u64 / 5));
+            let part = Span::new(rest.from, history.filled_at(rest, size)?.min(rest.to));
             let is_first = self.cursor.is_none();
             Ok(ExportPart {
                 text: export::write_exchanges((&connection, history), part, self.format, mask.as_ref(), is_first)?,

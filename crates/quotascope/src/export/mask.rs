@@ -49,6 +49,10 @@ impl Mask {
         })
     }
 
+    pub fn name_count(&self) -> usize {
+        self.names.len()
+    }
+
     pub fn alias(&self, name: &str) -> String {
         format!("subject-{}", &blake3::keyed_hash(&self.secret, name.as_bytes()).to_hex()[..12])
     }

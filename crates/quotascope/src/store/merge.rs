@@ -57,6 +57,7 @@ impl Merge {
 }
 
 impl Shard {
+    #[inline]
     fn absorb(&mut self, tally: Tally) {
         let HolderId(id) = tally.holder;
         let run = self.places[(id % SHARD) as usize / RUN].get_or_insert_with(|| Box::new([ABSENT; RUN]));
@@ -78,6 +79,8 @@ impl Shard {
             })?;
         }
         let places = self.places.iter().flatten().flat_map(|run| run.iter());
-        Ok(places.filter_map(|place| self.sums.get(usize::from(*place)).copied()).collect())
+        let mut in_order = Vec::with_capacity(self.sums.len());
+        in_order.extend(places.filter_map(|place| self.sums.get(usize::from(*place))));
+        Ok(in_order)
     }
 }

@@ -18,12 +18,12 @@ pub struct Recorded {
 impl History<'_> {
     pub fn record(&self, profile: &Profile, mut batch: Vec<Exchange<HolderName>>, now: Moment) -> Result<Recorded> {
         let total = batch.len() as u64;
-        let mut merge = self.with_earlier_records(&batch)?;
+        let mut known = self.with_earlier_records(&batch)?;
         // A log that is read again must not bring back a name that was erased.
         let erased = self.erased_subjects()?;
         if !erased.is_empty() {
-            let is_erased = |known: &Exchange| known.subject.holder().is_some_and(|holder| erased.contains(&holder));
-            batch.retain(|exchange| !merge.find(exchange).is_some_and(|index| is_erased(&merge.records[index])));
+            let is_erased = |record: &Exchange| record.subject.holder().is_some_and(|holder| erased.contains(&holder));
+            batch.retain(|exchange| !known.find(exchange).is_some_and(|index| is_erased(&known.records[index])));
         }
 
         let batch = self.intern(batch)?;
@@ -31,8 +31,8 @@ impl History<'_> {
         self.mark_logged(logged.map(|exchange| Span::new(exchange.at, exchange.end())).collect())?;
         self.note_stored(&batch, now)?;
 
-        let added = batch.into_iter().map(|exchange| u64::from(merge.add(exchange))).sum();
-        let Merge { records, blocks, mut changed, .. } = merge;
+        let added = batch.into_iter().map(|exchange| u64::from(known.add(exchange))).sum();
+        let Records { records, blocks, mut changed, .. } = known;
 
         let mut rewritten = HashSet::default();
         let mut fresh = Vec::with_capacity(records.len());
@@ -63,21 +63,21 @@ impl History<'_> {
     }
 
     /// Loads the stored blocks that may hold other records of the batch's calls.
-    fn with_earlier_records(&self, batch: &[Exchange<HolderName>]) -> Result<Merge> {
+    fn with_earlier_records(&self, batch: &[Exchange<HolderName>]) -> Result<Records> {
         let has_imports = batch.iter().any(|exchange| exchange.source == Source::Import);
         let tags: HashSet<u32> = batch.iter().map(|exchange| exchange.identity.tag()).collect();
         let around = |exchange: &Exchange<HolderName>| {
             let tolerance = Exchange::CLOCK_TOLERANCE + Wait::TICK;
             Span::new(exchange.at - tolerance, exchange.at + tolerance).outward(Wait::MINUTE)
         };
-        let mut merge = Merge { has_imports, ..Merge::default() };
+        let mut known = Records { has_imports, ..Records::default() };
         for span in Span::joined(batch.iter().map(around).collect(), Wait::ZERO) {
             for block in self.blocks_with(span, !has_imports, |own| unpack_tags(own).any(|tag| tags.contains(&tag)))? {
-                merge.has_imports = true;
-                block.exchanges.into_iter().for_each(|exchange| merge.push(exchange, Origin::Stored(block.id)));
+                known.has_imports = true;
+                block.exchanges.into_iter().for_each(|exchange| known.push(exchange, Origin::Stored(block.id)));
             }
         }
-        Ok(merge)
+        Ok(known)
     }
 }
 
@@ -90,7 +90,7 @@ enum Origin {
 
 /// Records, indexed so that a second record of a call finds the first.
 #[derive(Default)]
-struct Merge {
+struct Records {
     records: Vec<Exchange>,
     blocks: Vec<Origin>,
     /// The latest record with each tag, and for each record the one before it with the same tag.
@@ -102,7 +102,7 @@ struct Merge {
     has_imports: bool,
 }
 
-impl Merge {
+impl Records {
     /// Whether it is a call that was not there before.
     fn add(&mut self, exchange: Exchange) -> bool {
         let Some(index) = self.find(&exchange) else {

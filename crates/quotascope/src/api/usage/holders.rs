@@ -1,6 +1,5 @@
 //! The table of a series' holders, and the page of one of them.
 
-use std::cmp::Ordering;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -13,7 +12,7 @@ use super::place::Place;
 use super::{Peak, SCREEN_BUDGET};
 use crate::api::status::ReadingView;
 use crate::api::{Caller, Range, Role, UseCase};
-use crate::store::Holder;
+use crate::store::{History, Holder};
 use crate::{Result, Service, derive};
 
 const PAGE: usize = 100;
@@ -78,37 +77,44 @@ impl UseCase for ListHolders {
         service.store.read(&connection, |history| {
             let series = std::slice::from_ref(&self.series);
             let filter = self.filter.trim();
-            let names = || {
-                service.store.read(&connection, |history| history.holders_like(self.series.scope(), filter, usize::MAX))
+            let by_name = || -> Result<HashMap<HolderId, u64>> {
+                let like = |history: History<'_>| history.holders_like(self.series.scope(), filter, usize::MAX);
+                Ok(service.store.read(&connection, like)?.into_iter().zip(1..).collect())
             };
-            let (tallies, names) = std::thread::scope(|scope| {
-                let names = (self.sort == HolderSort::Name || !filter.is_empty()).then(|| scope.spawn(names));
+            let (tallies, by_name) = std::thread::scope(|scope| {
+                let names = (self.sort == HolderSort::Name || !filter.is_empty()).then(|| scope.spawn(by_name));
                 let tallies = derive::peaks((&connection, history), series, span, None, SCREEN_BUDGET);
                 (tallies, names.map(|names| names.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))))
             });
-            let by_name: HashMap<HolderId, usize> = names.transpose()?.into_iter().flatten().zip(1..).collect();
-            let mut tallies = tallies?.remove(0);
-            tallies.retain(|tally| filter.is_empty() || by_name.contains_key(&tally.holder));
-            let key = |tally: &Tally| match self.sort {
-                HolderSort::Name => (by_name.get(&tally.holder).copied().unwrap_or(0) as u64, 0),
-                HolderSort::Peak => (tally.peak(), tally.calls),
-                HolderSort::Calls => (tally.calls, 0),
-                HolderSort::Refused => (tally.refused, tally.calls),
-                HolderSort::LastCall => (tally.last.map_or(0, |last| last.0.unsigned_abs()), 0),
-            };
-            let order = |a: &Tally, b: &Tally| -> Ordering {
-                let order = key(a).cmp(&key(b));
-                (if self.descending { order.reverse() } else { order }).then(a.holder.cmp(&b.holder))
-            };
-            let (total, end) = (tallies.len(), skip.saturating_add((skip / 2).clamp(PAGE, LARGEST_PAGE)));
+            let (tallies, by_name) = (tallies?.remove(0), by_name.transpose()?.unwrap_or_default());
+            let mut ranks: Vec<_> = (tallies.iter().enumerate())
+                .filter(|(_, tally)| filter.is_empty() || by_name.contains_key(&tally.holder))
+                .map(|(index, tally)| (self.rank(tally, &by_name), tally.holder, index))
+                .collect();
+            let (total, end) = (ranks.len(), skip.saturating_add((skip / 2).clamp(PAGE, LARGEST_PAGE)));
             if end < total {
-                tallies.select_nth_unstable_by(end, order);
-                tallies.truncate(end);
+                ranks.select_nth_unstable(end);
+                ranks.truncate(end);
             }
-            tallies.sort_unstable_by(order);
-            let rows = tallies.iter().skip(skip).map(|tally| Peak::of(&connection, history, &self.series, tally));
+            ranks.sort_unstable();
+            let rows =
+                ranks.iter().skip(skip).map(|rank| Peak::of(&connection, history, &self.series, &tallies[rank.2]));
             Ok(HolderTable { rows: rows.collect::<Result<_>>()?, next: place.next(end, total), total })
         })
+    }
+}
+
+impl ListHolders {
+    /// The lowest comes first.
+    fn rank(&self, tally: &Tally, by_name: &HashMap<HolderId, u64>) -> (u64, u64) {
+        let (first, second) = match self.sort {
+            HolderSort::Name => (by_name.get(&tally.holder).copied().unwrap_or(0), 0),
+            HolderSort::Peak => (tally.peak(), tally.calls),
+            HolderSort::Calls => (tally.calls, 0),
+            HolderSort::Refused => (tally.refused, tally.calls),
+            HolderSort::LastCall => (tally.last.map_or(0, |last| last.0.unsigned_abs()), 0),
+        };
+        if self.descending { (u64::MAX - first, u64::MAX - second) } else { (first, second) }
     }
 }
 
