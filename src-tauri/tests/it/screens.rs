@@ -37,3 +37,31 @@ fn each_screen_fits_a_small_window_and_is_accessible_in_both_themes() {
     }
     assert!(!desktop.path("data/owner.json").exists(), "the demo starts none of the user's own connections");
 }
+
+#[test]
+fn each_screen_says_when_it_is_loading_failing_or_stale_and_heals() {
+    let mut desktop = Desktop::start();
+    let window = desktop.open_with(&["--demo"]);
+    window.resize(1024, 640);
+    window.choose("Range", "Last hour");
+    window.run(include_str!("harness/bridge.js"));
+    let set_bridge = |state: &str| window.run(&format!("window.bridge = '{state}'"));
+    let screens = ["Usage", "Refusals", "Rewards", "Keys and agents", "Alerts", "Connections", "Overview"];
+    for (link, words) in screens.iter().filter_map(|screen| WALK.iter().find(|(link, _)| link == screen)) {
+        set_bridge("slow");
+        window.click(link);
+        window.sees_in("main:has([aria-label=Loading]) h1", link);
+
+        set_bridge("broken");
+        window.sees("This could not be loaded");
+
+        set_bridge("open");
+        window.sees_in("main", words);
+        window.loses("out of reach");
+
+        set_bridge("broken");
+        window.sees_in("main > header", "Stale");
+        window.sees("The service is out of reach.");
+        window.sees_in("main", words);
+    }
+}

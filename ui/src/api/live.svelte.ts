@@ -10,7 +10,7 @@ export class Live<T> {
   error = $state<string>();
   /** When the last answer came. */
   at = $state(0);
-  /** While true, changes in the service leave the answer alone. */
+  /** While true, changes in the service leave the answer alone. Where none has come, it is still asked for. */
   held = $state(false);
 
   #ask: () => Promise<T>;
@@ -18,6 +18,7 @@ export class Live<T> {
   #asked = 0;
   #busy = false;
   #beat = pulse.beat;
+  #holds = $derived(this.held && this.data !== undefined);
 
   /** `ask` runs again on each pulse, and whenever state that it reads before its first `await` changes. */
   constructor(ask: () => Promise<T>) {
@@ -28,7 +29,7 @@ export class Live<T> {
       return () => (this.#asked += 1);
     });
     $effect(() => {
-      if (pulse.beat !== this.#beat && !this.held) untrack(() => this.#refresh());
+      if (pulse.beat !== this.#beat && !this.#holds) untrack(() => this.#refresh());
     });
   }
 
@@ -38,7 +39,7 @@ export class Live<T> {
 
   /** Takes an answer. `fresh` is true when the question changed, and false for a refresh. */
   protected accept(data: T, fresh: boolean) {
-    if (fresh || !this.held) [this.data, this.at] = [data, Date.now()];
+    if (fresh || !this.#holds) [this.data, this.at] = [data, Date.now()];
   }
 
   #refresh() {
@@ -57,6 +58,6 @@ export class Live<T> {
     if (outcome.status === 'fulfilled') this.accept(outcome.value, fresh);
     // An answer to another question must not pass for a stale answer to this one.
     else if (fresh) this.data = undefined;
-    if (pulse.beat !== this.#beat && !this.held) this.#refresh();
+    if (pulse.beat !== this.#beat && !this.#holds) this.#refresh();
   }
 }
