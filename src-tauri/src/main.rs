@@ -8,6 +8,7 @@ mod console;
 mod hub;
 mod import;
 mod link;
+mod painting;
 mod save;
 
 use std::net::SocketAddr;
@@ -56,6 +57,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut context = tauri::generate_context!();
     context.config_mut().app.windows.iter_mut().for_each(|window| window.create = !hidden);
     let app = tauri::Builder::default()
+        .plugin(painting::plugin())
         .plugin(tauri_plugin_dialog::init())
         .plugin(
             tauri_plugin_window_state::Builder::new()

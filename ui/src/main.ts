@@ -1,6 +1,5 @@
-import { mount } from 'svelte';
-import App from './App.svelte';
 import './styles/tokens.css';
 import './styles/base.css';
 
-mount(App, { target: document.body });
+// Loaded apart, so that the window can show its name meanwhile.
+void import('./start');

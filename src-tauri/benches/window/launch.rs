@@ -17,13 +17,14 @@ pub const BLANK: &str = "--blank";
 const LAUNCHES: usize = 7;
 const SETTLED: Duration = Duration::from_secs(5);
 
-/// The console's window settings, with a page of one line and no service.
+/// The console's window and painting settings, with a page of one line and no service.
 pub fn run_blank_app() {
     let mut context = tauri::generate_context!();
     let url = WebviewUrl::CustomProtocol("blank://localhost".parse().expect("a URL"));
     context.config_mut().app.windows.iter_mut().for_each(|window| window.url = url.clone());
     let page = || http_page("<h1>A blank app</h1>");
-    tauri::Builder::default().register_uri_scheme_protocol("blank", move |_, _| page()).run(context).expect("the app");
+    let app = tauri::Builder::default().plugin(crate::painting::plugin());
+    app.register_uri_scheme_protocol("blank", move |_, _| page()).run(context).expect("the app");
 }
 
 pub fn compare(desktop: &Desktop) {

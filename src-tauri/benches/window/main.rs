@@ -4,6 +4,8 @@
 #[path = "../../tests/it/harness/mod.rs"]
 mod harness;
 mod launch;
+#[path = "../../src/painting.rs"]
+mod painting;
 mod screens;
 
 use std::io::BufWriter;

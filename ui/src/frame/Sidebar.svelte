@@ -2,7 +2,6 @@
 <script lang="ts">
   import type { LucideIcon } from '@lucide/svelte';
   import type { Snippet } from 'svelte';
-  import logo from '../../../icons/icon.svg';
   import { number } from '../kit/format';
   import type { Severity } from '../api/types';
   import { route } from '../state/route.svelte';
@@ -19,7 +18,6 @@
 </script>
 
 <aside>
-  <div class="row brand"><img src={logo} alt="" width="24" height="24" />Quotascope</div>
   <nav aria-label="Screens">
     {#each entries as { id, title, icon: Icon, count, severity } (id)}
       <a class="row" href={route.resume(id)} aria-current={id === current ? 'page' : undefined}>
@@ -38,14 +36,7 @@
     border-right: 1px solid var(--line);
     display: flex;
     flex-direction: column;
-    padding: 0 10px 8px;
-  }
-
-  .brand {
-    flex: 0 0 57px;
-    font-size: 15px;
-    font-weight: 650;
-    padding: 0 6px;
+    padding: var(--bar) 10px 8px;
   }
 
   a {

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { onMount } from 'svelte';
   import type { Shell } from '../api/types';
+  import Loading from '../kit/Loading.svelte';
   import type { Screen } from '../screens';
   import Welcome from '../screens/welcome/Welcome.svelte';
   import { route } from '../state/route.svelte';
@@ -35,7 +36,11 @@
     ranged={screen.ranged}
     {stale}
   />
-  {#key screen.id}<div class="stack"><screen.component /></div>{/key}
+  {#key screen.id}
+    <div class="stack">
+      {#await screen.load()}<Loading />{:then { default: Shown }}<Shown />{/await}
+    </div>
+  {/key}
 {/if}
 
 <style>

@@ -57,7 +57,7 @@
 
 <style>
   header {
-    flex: 0 0 57px;
+    flex: 0 0 var(--bar);
     padding: 0 20px;
   }
 

@@ -6,6 +6,7 @@
   import Age from './Age.svelte';
   import Button from './Button.svelte';
   import Empty from './Empty.svelte';
+  import Loading from './Loading.svelte';
   import Notice from './Notice.svelte';
   import Sentence from './Sentence.svelte';
 
@@ -29,34 +30,6 @@
   <Empty icon={CircleAlert} title="This could not be loaded" text={query.error}>
     <Button onclick={() => query.retry()}>Try again</Button>
   </Empty>
-{:else if waiting}
-  <p class="loading waiting muted" role="status">{waiting}</p>
 {:else}
-  <div class="stack loading" role="status" aria-label="Loading">
-    {#each [40, 90, 70] as width (width)}<div style:width="{width}%"></div>{/each}
-  </div>
+  <Loading {waiting} />
 {/if}
-
-<style>
-  /* Most answers come at once, and a placeholder that flashes is worse than none. */
-  .loading {
-    animation: appear 0s 250ms backwards;
-    padding: var(--gap) 0;
-  }
-
-  .waiting {
-    margin: auto;
-  }
-
-  .loading div {
-    background: var(--track);
-    border-radius: 4px;
-    height: 14px;
-  }
-
-  @keyframes appear {
-    from {
-      opacity: 0;
-    }
-  }
-</style>

@@ -10,22 +10,17 @@ import LayoutDashboard from '@lucide/svelte/icons/layout-dashboard';
 import Plug from '@lucide/svelte/icons/plug';
 import type { Component } from 'svelte';
 import type { Severity, Shell } from '../api/types';
-import Alerts from './alerts/Alerts.svelte';
-import Connections from './connections/Connections.svelte';
-import KeysAndAgents from './keys/KeysAndAgents.svelte';
 import Overview from './overview/Overview.svelte';
-import Refusals from './refusals/Refusals.svelte';
 import Search from './refusals/Search.svelte';
-import Profiles from './profiles/Profiles.svelte';
-import Rewards from './rewards/Rewards.svelte';
-import Holder from './usage/Holder.svelte';
-import Usage from './usage/Usage.svelte';
+
+type Loaded = { default: Component };
 
 export interface Screen {
   id: string;
   title: string;
   icon: LucideIcon;
-  component: Component;
+  /** Only the Overview's code is loaded at the start, which makes the start quicker. */
+  load: () => Loaded | Promise<Loaded>;
   /** Which of the top bar's pickers apply. */
   ranged: boolean;
   byConnection: boolean;
@@ -41,14 +36,14 @@ const FILTERED = { ranged: true, byConnection: true, needsConnection: true };
 const PLAIN = { ranged: false, byConnection: false, needsConnection: false };
 
 export const SCREENS: [Screen, ...Screen[]] = [
-  { ...FILTERED, id: 'overview', title: 'Overview', icon: LayoutDashboard, component: Overview },
-  { ...FILTERED, id: 'usage', title: 'Usage', icon: ChartLine, component: Usage },
+  { ...FILTERED, id: 'overview', title: 'Overview', icon: LayoutDashboard, load: () => ({ default: Overview }) },
+  { ...FILTERED, id: 'usage', title: 'Usage', icon: ChartLine, load: () => import('./usage/Usage.svelte') },
   {
     ...FILTERED,
     id: 'holder',
     title: 'Usage',
     icon: ChartLine,
-    component: Holder,
+    load: () => import('./usage/Holder.svelte'),
     parent: 'usage',
     byConnection: false,
   },
@@ -57,7 +52,7 @@ export const SCREENS: [Screen, ...Screen[]] = [
     id: 'refusals',
     title: 'Refusals',
     icon: Ban,
-    component: Refusals,
+    load: () => import('./refusals/Refusals.svelte'),
     needsConnection: false,
     tally: (shell) => ({ count: shell.refusals ?? undefined }),
   },
@@ -66,16 +61,23 @@ export const SCREENS: [Screen, ...Screen[]] = [
     id: 'rewards',
     title: 'Rewards',
     icon: Hourglass,
-    component: Rewards,
+    load: () => import('./rewards/Rewards.svelte'),
     tally: (shell) => ({ count: shell.backlog || undefined }),
   },
-  { ...PLAIN, id: 'keys', title: 'Keys and agents', icon: KeyRound, component: KeysAndAgents, needsConnection: true },
+  {
+    ...PLAIN,
+    id: 'keys',
+    title: 'Keys and agents',
+    icon: KeyRound,
+    load: () => import('./keys/KeysAndAgents.svelte'),
+    needsConnection: true,
+  },
   {
     ...FILTERED,
     id: 'alerts',
     title: 'Alerts',
     icon: Bell,
-    component: Alerts,
+    load: () => import('./alerts/Alerts.svelte'),
     ranged: false,
     tally: ({ alerts }) => ({ count: alerts.length, severity: alerts[0] }),
   },
@@ -84,10 +86,17 @@ export const SCREENS: [Screen, ...Screen[]] = [
     id: 'connections',
     title: 'Connections',
     icon: Plug,
-    component: Connections,
+    load: () => import('./connections/Connections.svelte'),
     tally: (shell) => ({ count: shell.connections.length }),
   },
-  { ...PLAIN, id: 'profiles', title: 'Profiles', icon: Plug, component: Profiles, parent: 'connections' },
+  {
+    ...PLAIN,
+    id: 'profiles',
+    title: 'Profiles',
+    icon: Plug,
+    load: () => import('./profiles/Profiles.svelte'),
+    parent: 'connections',
+  },
 ];
 
 /** Controls that sit in the top bar of every screen, before its pickers. Each brings its own dialog and shortcut. */
