@@ -16,7 +16,15 @@ thread_local! {
     static MANNERS: RefCell<Option<Manners>> = const { RefCell::new(None) };
 }
 
+/// Times work, less what its thread gave away meanwhile.
+#[derive(Clone, Copy)]
+pub struct Stopwatch {
+    started: Instant,
+    given: Duration,
+}
+
 struct Manners {
+    given: Duration,
     turn_ends: Instant,
     /// When the time that it has given away is paid for.
     paid_at: Instant,
@@ -25,7 +33,7 @@ struct Manners {
 /// Makes this thread one that gives way. Those that answer a person do not.
 pub fn adopt() {
     let now = Instant::now();
-    MANNERS.set(Some(Manners { turn_ends: now, paid_at: now }));
+    MANNERS.set(Some(Manners { given: Duration::ZERO, turn_ends: now, paid_at: now }));
 }
 
 /// Work for another thread, which gives way if this one does.
@@ -44,12 +52,25 @@ pub fn give_way() {
     MANNERS.with_borrow_mut(|manners| manners.as_mut().map(Manners::step));
 }
 
+impl Stopwatch {
+    pub fn start() -> Self {
+        let given = MANNERS.with_borrow(|manners| manners.as_ref().map_or(Duration::ZERO, |manners| manners.given));
+        Self { started: Instant::now(), given }
+    }
+
+    pub fn cost(self) -> Duration {
+        let now = Self::start();
+        (now.started - self.started).saturating_sub(now.given - self.given)
+    }
+}
+
 impl Manners {
     fn step(&mut self) {
         let now = Instant::now();
         if now >= self.turn_ends && now + SAVES_FOR >= self.paid_at {
             std::thread::yield_now();
             let away = now.elapsed();
+            self.given += away;
             self.turn_ends = now + away + TURN;
             self.paid_at = self.paid_at.max(now) + away * 4;
         }

@@ -1,12 +1,13 @@
 //! Brings the stored alerts up to date with the conditions that hold. An alert and its news are stored together.
 
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use limits::alert::{Life, News, Sight};
 use limits::{Moment, Wait};
 
 use super::{Alert, Alerts, Message, Outbox, Warning, WarningKind, Webhooks, sight};
+use crate::courtesy::Stopwatch;
 use crate::{Error, Result, Service, clock};
 
 /// Some conditions come with time alone, so even an idle service looks this often.
@@ -73,13 +74,13 @@ impl Service {
     /// Sleeps until something changes or falls due, and takes at most a tenth of a core under heavy traffic.
     pub(crate) fn keep_reviewing(&self) {
         while !self.stopping.is_cancelled() {
-            let (seen, started, before) = (self.change_count(), Instant::now(), self.last_review().problem);
+            let (seen, stopwatch, before) = (self.change_count(), Stopwatch::start(), self.last_review().problem);
             let alerts = self.review_alerts().inspect_err(|error| {
                 if before.as_ref() != Some(error) {
                     tracing::error!("alerts cannot be kept: {error}");
                 }
             });
-            let rest = (started.elapsed() * 9).clamp(Duration::from_millis(500), Duration::from_secs(10));
+            let rest = (stopwatch.cost() * 9).clamp(Duration::from_millis(500), Duration::from_secs(10));
             let due = self.next_due(&alerts.unwrap_or_default());
             self.runtime.block_on(self.stopping.run_until_cancelled(async {
                 tokio::time::sleep(rest).await;

@@ -13,6 +13,8 @@ use crate::{Result, Service};
 
 /// About how many exchanges are in a part.
 const PART: u64 = 50_000;
+/// Each masked part loads every name, so parts grow to keep that in step with the exchanges.
+const NAMES_AN_EXCHANGE: u64 = 5;
 
 /// Turns the rows of any list into a part of a file.
 #[derive(Serialize, Deserialize, TS)]
@@ -78,8 +80,7 @@ impl UseCase for ExportExchanges {
         service.store.read(&connection, |history| {
             // Loaded within the reading, it knows every subject that the reading can meet.
             let mask = self.mask_subjects.then(|| Mask::load(service)).transpose()?;
-            // Each part loads every name, so with very many names there must be fewer parts.
-            let size = PART.max(mask.as_ref().map_or(0, |mask| mask.name_count() as u64 / 5));
+            let size = PART.max(mask.as_ref().map_or(0, |mask| mask.name_count() as u64 / NAMES_AN_EXCHANGE));
             let part = Span::new(rest.from, history.filled_at(rest, size)?.min(rest.to));
             let is_first = self.cursor.is_none();
             Ok(ExportPart {

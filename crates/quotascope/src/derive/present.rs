@@ -10,6 +10,7 @@ use limits::{Exchange, Gauge, HolderId, LimitChange, Moment, Scope, Series, Span
 
 use super::Replay;
 use super::rows::{self, GLANCE};
+use crate::courtesy::Stopwatch;
 use crate::settings::Connection;
 use crate::store::History;
 use crate::{Result, Service, clock};
@@ -66,12 +67,11 @@ impl Service {
         if let Some(cached) = cached.as_ref().filter(is_good) {
             return Ok(cached.present.clone());
         }
-        let (started, now) = (Instant::now(), clock::now());
+        let (stopwatch, now) = (Stopwatch::start(), clock::now());
         let running = self.with_holder_ids(connection, now)?;
         let present =
             Arc::new(self.store.read(connection, |history| self.read_present(connection, history, running, now))?);
-        *cached =
-            Some(Cached { present: present.clone(), made: Instant::now(), cost: started.elapsed(), change_count });
+        *cached = Some(Cached { present: present.clone(), made: Instant::now(), cost: stopwatch.cost(), change_count });
         Ok(present)
     }
 
@@ -116,10 +116,9 @@ impl Service {
     ) -> Result<Present> {
         let replay = Replay::new(connection, history, Span::ending(now + Wait::TICK, GLANCE))?;
         // Only short windows are read from tallies. Without any, following one holder spares tallying all.
-        let has_short_windows = connection.profile.meters.iter().any(rows::is_short);
-        let follow =
-            Vec::from_iter((!has_short_windows).then_some((Series::Traffic(Scope::Organization), HolderId::NONE)));
-        let mut fold = replay.run_with(Wait::MINUTE, &follow, |fold, exchange| {
+        let one = [(Series::Traffic(Scope::Organization), HolderId::NONE)];
+        let follow = if connection.profile.meters.iter().any(rows::is_short) { &[][..] } else { &one };
+        let mut fold = replay.run_with(Wait::MINUTE, follow, |fold, exchange| {
             while let Some(call) = running.pop_if(|call| call.at <= exchange.at) {
                 fold.push(&call);
             }

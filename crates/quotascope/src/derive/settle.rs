@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::chunks::CHUNK;
+use crate::courtesy::Stopwatch;
 use crate::settings::Connection;
 use crate::store::History;
 use crate::{Result, Service, clock};
@@ -45,7 +46,7 @@ impl Service {
     pub(crate) fn keep_deriving(&self) {
         let (mut last_problem, mut tidied) = (None, None::<Instant>);
         loop {
-            let started = Instant::now();
+            let stopwatch = Stopwatch::start();
             let settle = |connection: &Connection| {
                 let turns = self.deriver.turns(connection.name());
                 turns.settling.try_lock().and_then(|_turn| self.settle_in_turn(connection).err())
@@ -61,7 +62,7 @@ impl Service {
             }
             let next_try = if problem.is_some() { Duration::from_secs(5) } else { Duration::from_secs(15 * 60) };
             last_problem = problem;
-            self.deriver.bell.rest((started.elapsed() * 9).clamp(Duration::from_millis(250), Duration::from_secs(30)));
+            self.deriver.bell.rest((stopwatch.cost() * 9).clamp(Duration::from_millis(250), Duration::from_secs(30)));
             if !self.deriver.bell.wait(next_try) {
                 return;
             }

@@ -3,11 +3,13 @@
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::sync::mpsc;
+use std::time::Duration;
 
 use super::reading;
 use crate::app::App;
 use crate::tls::{new_identity, secure};
 
+const PATIENCE: Duration = Duration::from_secs(60);
 const ANSWER: &str = "HTTP/1.1 200 OK\r\nx-ratelimit-limit: 60\r\nx-ratelimit-remaining: 18\r\n\
     x-ratelimit-reset: 600\r\ncontent-length: 2\r\nconnection: close\r\n\r\n{}";
 
@@ -31,10 +33,10 @@ fn a_key_goes_over_https_only_to_a_vendor_that_the_platform_trusts() {
     app.env("SSL_CERT_FILE", &other_roots);
     let added = app.add("c", "generic", &url, &["--key-env", "KEY", "--poll-path", "/me"]);
     assert!(added.err.contains("certificate"), "{added:?}");
-    assert!(received.recv().unwrap().is_empty());
+    assert!(received.recv_timeout(PATIENCE).unwrap().is_empty());
 
     app.env("SSL_CERT_FILE", &own_roots);
     app.ok(&["connection", "test", "c"]);
-    assert!(received.recv().unwrap().contains(&"authorization: Bearer a-key-of-some-length".into()));
+    assert!(received.recv_timeout(PATIENCE).unwrap().contains(&"authorization: Bearer a-key-of-some-length".into()));
     assert_eq!(reading(&app, "requests")["used"], 42);
 }
