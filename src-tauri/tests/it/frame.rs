@@ -42,13 +42,12 @@ fn the_chosen_theme_is_remembered() {
     let mut desktop = Desktop::start();
     let window = desktop.open();
     let background = || window.run("return getComputedStyle(document.body).backgroundColor");
-    window.sees("Quotascope");
     let light = background();
     window.click("Dark theme");
     let dark = background();
     assert_ne!(light, dark);
 
     window.reload();
-    window.sees("Quotascope");
+    window.sees_in("nav", "Overview");
     assert_eq!(background(), dark);
 }

@@ -44,10 +44,16 @@ fn each_screen_says_when_it_is_loading_failing_or_stale_and_heals() {
     let window = desktop.open_with(&["--demo"]);
     window.resize(1024, 640);
     window.choose("Range", "Last hour");
+    let screens = ["Usage", "Refusals", "Rewards", "Keys and agents", "Alerts", "Connections", "Overview"];
+    let walk = screens.iter().filter_map(|screen| WALK.iter().find(|(link, _)| link == screen));
+    // On a first visit the screen's code loads behind the same placeholder.
+    for (link, words) in walk.clone() {
+        window.click(link);
+        window.sees_in("main", words);
+    }
     window.run(include_str!("harness/bridge.js"));
     let set_bridge = |state: &str| window.run(&format!("window.bridge = '{state}'"));
-    let screens = ["Usage", "Refusals", "Rewards", "Keys and agents", "Alerts", "Connections", "Overview"];
-    for (link, words) in screens.iter().filter_map(|screen| WALK.iter().find(|(link, _)| link == screen)) {
+    for (link, words) in walk {
         set_bridge("slow");
         window.click(link);
         window.sees_in("main:has([aria-label=Loading]) h1", link);

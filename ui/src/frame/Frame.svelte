@@ -1,13 +1,11 @@
 <!-- @component The window's layout: the sidebar, and beside it one screen. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { theme } from '../state/remembered.svelte';
+  import { showTheme } from '../state/remembered.svelte';
 
   let { sidebar, children }: { sidebar: Snippet; children: Snippet } = $props();
 
-  $effect.pre(() => {
-    document.documentElement.dataset.theme = theme.value;
-  });
+  $effect.pre(showTheme);
 
   // A webview has no Back button of its own.
   function onkeydown({ altKey, key }: KeyboardEvent) {

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { onMount } from 'svelte';
   import type { Shell } from '../api/types';
+  import Empty from '../kit/Empty.svelte';
   import Loading from '../kit/Loading.svelte';
   import type { Screen } from '../screens';
   import Welcome from '../screens/welcome/Welcome.svelte';
@@ -38,7 +39,13 @@
   />
   {#key screen.id}
     <div class="stack">
-      {#await screen.load()}<Loading />{:then { default: Shown }}<Shown />{/await}
+      {#await screen.load()}
+        <Loading />
+      {:then { default: Shown }}
+        <Shown />
+      {:catch}
+        <Empty title="This screen could not be loaded" text="Close the window and open it again." />
+      {/await}
     </div>
   {/key}
 {/if}

@@ -13,14 +13,14 @@ import type { Severity, Shell } from '../api/types';
 import Overview from './overview/Overview.svelte';
 import Search from './refusals/Search.svelte';
 
-type Loaded = { default: Component };
+type Module = { default: Component };
 
 export interface Screen {
   id: string;
   title: string;
   icon: LucideIcon;
   /** Only the Overview's code is loaded at the start, which makes the start quicker. */
-  load: () => Loaded | Promise<Loaded>;
+  load: () => Module | Promise<Module>;
   /** Which of the top bar's pickers apply. */
   ranged: boolean;
   byConnection: boolean;

@@ -22,3 +22,7 @@ export class Remembered<T> {
 
 export const theme = new Remembered<'system' | 'light' | 'dark'>('theme', 'system');
 export const zone = new Remembered<'local' | 'utc'>('zone', 'local');
+
+export function showTheme() {
+  document.documentElement.dataset.theme = theme.value;
+}

@@ -47,7 +47,7 @@
     <li class="muted">Time to final</li>
     {#if median && percentile_95}
       {@render line('Median', took(median))}
-      {@render line('95% within', took(percentile_95))}
+      {@render line('95% within', took(percentile_95), undefined, 'The 95th percentile')}
       {#if median.at_most || percentile_95.at_most}<li class="muted">≤ means at most</li>{/if}
     {:else}
       <li>Unknown: none was seen from start to end in this range.</li>
