@@ -1117,7 +1117,7 @@ export type Override = { meter: string, scope: Scope, limit: number,
  */
 since?: Moment, };
 
-export type Overview = { warnings: Array<Warning>, recap: Recap | null, 
+export type Overview = { warnings: Array<Warning>, recap: Recap | null, passed: PassedAlerts | null, 
 /**
  * Whether any meter has a fresh reading. Without one, a lack of warnings says nothing.
  */
@@ -1139,6 +1139,15 @@ need_traffic: Array<string>, paused: Array<string>, };
  * Part of a list. `next` is the cursor that gives the rest.
  */
 export type Page<Row> = { rows: Array<Row>, next: string | null, };
+
+/**
+ * The last day's alerts that are over, except those of refusals, which a [`Recap`] sums up.
+ */
+export type PassedAlerts = { sentence: string, 
+/**
+ * What the worst of them said, and when it was open.
+ */
+worst: string, span: Span, };
 
 export type PauseConnection = { name: string, paused: boolean, };
 

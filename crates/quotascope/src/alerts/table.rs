@@ -1,5 +1,6 @@
 //! The stored alerts, and which of them each desktop has yet to show.
 
+use limits::Moment;
 use rusqlite::params;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -31,6 +32,13 @@ impl Alerts<'_> {
             "SELECT id, data FROM alerts WHERE id < ?1 AND resolved_at IS NOT NULL
              AND (?2 IS NULL OR connection IN (?2, '')) ORDER BY id DESC LIMIT ?3",
             params![below, connection, most],
+        )
+    }
+
+    pub fn resolved_since(&self, connection: Option<&str>, since: Moment) -> Result<Vec<Alert>> {
+        self.select(
+            "SELECT id, data FROM alerts WHERE resolved_at >= ?1 AND (?2 IS NULL OR connection IN (?2, ''))",
+            params![since.0, connection],
         )
     }
 

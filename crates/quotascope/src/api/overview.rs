@@ -7,7 +7,7 @@ use limits::{HolderId, Scope, Series, Span};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::recap::Recap;
+use super::recap::{PassedAlerts, Recap};
 use super::refusals::{CauseCount, CountCauses};
 use super::status::ReadingView;
 use super::usage::Peak;
@@ -31,6 +31,7 @@ pub struct GetOverview {
 pub struct Overview {
     pub warnings: Vec<Warning>,
     pub recap: Option<Recap>,
+    pub passed: Option<PassedAlerts>,
     /// Whether any meter has a fresh reading. Without one, a lack of warnings says nothing.
     pub is_watching: bool,
     pub tiles: Vec<ReadingView>,
@@ -62,7 +63,8 @@ impl UseCase for GetOverview {
         let warnings = alerts::with_standing(alerts::warnings(service, only)?, &service.unresolved_alerts(only)?);
         let connections = service.connections(only)?;
         let recap = Recap::of(service, &connections, &self.range)?;
-        let mut overview = Overview { warnings, recap, ..Overview::default() };
+        let mut overview =
+            Overview { warnings, recap, passed: PassedAlerts::of(service, only)?, ..Overview::default() };
         let (mut tiles, mut windows) = (Vec::new(), Vec::new());
         for connection in connections {
             let present = service.present(&connection)?;

@@ -1,15 +1,17 @@
-//! What was refused lately, for someone who comes back after the warnings have passed.
+//! What happened lately, for someone who comes back after the warnings have passed.
 
 use std::sync::Arc;
 
+use limits::reading::Severity;
 use limits::words::{counted, length, number};
 use limits::{Gauge, Scope, Span, Wait};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::Range;
+use crate::alerts::{Alert, Alerts, WarningKind};
 use crate::settings::Connection;
-use crate::{Result, Service};
+use crate::{Result, Service, clock};
 
 /// The longer ranges to look back over, as a screen names them.
 const LOOKS: [(&str, Wait); 3] = [("1h", Wait::HOUR), ("6h", Wait::minutes(360)), ("24h", Wait::DAY)];
@@ -23,6 +25,33 @@ pub struct Recap {
     pub longer_range: Option<String>,
     /// The connection and the limit that it is worth asking the vendor to raise.
     pub draft: Option<(String, Gauge)>,
+}
+
+/// The last day's alerts that are over, except those of refusals, which a [`Recap`] sums up.
+#[derive(Serialize, Deserialize, TS)]
+pub struct PassedAlerts {
+    pub sentence: String,
+    /// What the worst of them said, and when it was open.
+    pub worst: String,
+    pub span: Span,
+}
+
+impl PassedAlerts {
+    pub(super) fn of(service: &Service, connection: Option<&str>) -> Result<Option<Self>> {
+        let now = clock::now();
+        let mut alerts = service.store.read_all(|db| Alerts(db).resolved_since(connection, now - Wait::DAY))?;
+        alerts.retain(|alert| {
+            alert.life.worst >= Severity::Warning
+                && !matches!(alert.warning.kind, WarningKind::Refusing | WarningKind::Burst)
+        });
+        let sentence = format!("{} came and went in the last 24 h.", counted(alerts.len() as u64, "alert"));
+        let worst = alerts.into_iter().max_by_key(|alert| (alert.life.worst, alert.life.resolved_at));
+        Ok(worst.map(|Alert { warning, life, .. }| Self {
+            sentence,
+            worst: warning.sentence,
+            span: Span::new(life.opened_at, life.resolved_at.unwrap_or(now)),
+        }))
+    }
 }
 
 impl Recap {

@@ -39,6 +39,22 @@ fn the_recap_looks_back_until_it_has_most_of_the_days_refusals() {
 }
 
 #[test]
+fn an_alert_that_came_and_went_is_told_of() {
+    let app = App::new();
+    app.add_for_logs("prod", "priors", &[]);
+    let review = |agents| {
+        app.ok(&["connection", "count", "prod", "agents", agents]);
+        app.json(&["alerts"]).len()
+    };
+    assert_eq!(review("96"), 1);
+    assert!(overview(&app, "15m").passed.is_none());
+    assert_eq!(review("10"), 0);
+    let passed = overview(&app, "15m").passed.unwrap();
+    assert_eq!(passed.sentence, "1 alert came and went in the last 24 h.");
+    assert!(passed.worst.contains("96 of 100 agents"), "{}", passed.worst);
+}
+
+#[test]
 fn a_peak_takes_the_levels_of_its_connection_and_a_name_cannot_turn_its_row_round() {
     let app = App::new();
     app.add_for_logs("prod", "priors", &[]);

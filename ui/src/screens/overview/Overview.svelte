@@ -31,6 +31,7 @@
     {#snippet children({
       warnings,
       recap,
+      passed,
       is_watching,
       tiles,
       busiest,
@@ -40,7 +41,7 @@
       need_traffic,
       paused,
     })}
-      <Warnings {warnings} {recap} isWatching={is_watching} />
+      <Warnings {warnings} {recap} {passed} isWatching={is_watching} />
       {#if tiles.length}
         <div class="tiles">
           {#each tiles as reading, index (index)}

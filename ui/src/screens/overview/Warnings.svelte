@@ -1,15 +1,17 @@
 <!-- @component Each warning as a sentence with its next step, the most urgent first. -->
 <script lang="ts">
   import { innerHeight } from 'svelte/reactivity/window';
-  import type { Gauge, Recap, Warning } from '../../api/types';
+  import type { Gauge, Overview } from '../../api/types';
   import Badge from '../../kit/Badge.svelte';
+  import { period } from '../../kit/format';
   import { range } from '../../state/range';
   import { route } from '../../state/route.svelte';
   import { useShell } from '../../state/shell';
   import { stepOf } from '../alerts/step';
   import DraftDialog from '../planning/DraftDialog.svelte';
 
-  let { warnings, recap, isWatching }: { warnings: Warning[]; recap: Recap | null; isWatching: boolean } = $props();
+  type Props = Pick<Overview, 'warnings' | 'recap' | 'passed'> & { isWatching: boolean };
+  let { warnings, recap, passed, isWatching }: Props = $props();
 
   // The tiles and the chart should still show below. A button that hid one row would take as much room as the row.
   const room = $derived((innerHeight.current ?? 0) < 900 ? 3 : 5);
@@ -17,8 +19,9 @@
   const shell = useShell();
   let showsAll = $state(false);
   let drafting = $state.raw<{ connection: string; gauge: Gauge }>();
+  const isWhole = $derived(showsAll || warnings.length === atFirst);
   // The chart below shows what the chosen range holds, so only a recap of more than that is never folded away.
-  const showsRecap = $derived(showsAll || warnings.length === atFirst || !!recap?.longer_range);
+  const showsRecap = $derived(isWhole || !!recap?.longer_range);
 </script>
 
 {#snippet draft(connection: string, gauge: Gauge)}
@@ -27,7 +30,7 @@
   </button>
 {/snippet}
 
-{#if warnings.length || recap || isWatching}
+{#if warnings.length || recap || passed || isWatching}
   <ul class="surface" aria-label="Warnings">
     {#each showsAll ? warnings : warnings.slice(0, atFirst) as warning, index (index)}
       {const next = $derived(stepOf(warning, shell().role === 'admin'))}
@@ -65,6 +68,16 @@
             <a href={route.link('refusals')}>See refusals →</a>
           {/if}
         </span>
+      </li>
+    {/if}
+    {#if passed && isWhole}
+      <li>
+        <Badge severity="notice" label="Earlier" />
+        <p>
+          <strong>{passed.sentence}</strong>
+          <span class="muted">From {period(passed.span.from, passed.span.to)}: {passed.worst}</span>
+        </p>
+        <a href={route.link('alerts', { tab: 'past' })}>See past alerts →</a>
       </li>
     {/if}
     {#if warnings.length > atFirst}
