@@ -75,7 +75,7 @@
         <Badge severity="notice" label="Earlier" />
         <p>
           <strong>{passed.sentence}</strong>
-          <span class="muted">From {period(passed.span.from, passed.span.to)}: {passed.worst}</span>
+          <span class="muted">Open from {period(passed.span.from, passed.span.to)}: {passed.worst}</span>
         </p>
         <a href={route.link('alerts', { tab: 'past' })}>See past alerts →</a>
       </li>
