@@ -90,6 +90,8 @@ pub fn start_upstream(dir: &Path) -> (Running, u16) {
 }
 
 pub fn load(dir: &Path, port: u16, connections: u32, seconds: u64) -> Load {
+    // The last proxy's access log would otherwise reach the disk in this one's time.
+    output(&mut Command::new("sync"));
     let script = dir.join("load.lua");
     std::fs::write(&script, LOAD).expect("the script");
     let mut wrk = Command::new("wrk");
