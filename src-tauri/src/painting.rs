@@ -1,4 +1,4 @@
-//! Has WebKitGTK paint without the GPU. The screens hardly move, and its GPU path costs a third more memory.
+//! Has WebKitGTK paint without the GPU. The screens hardly move, and an emulated GPU costs about 100 MiB.
 
 use tauri::Wry;
 use tauri::plugin::{Builder, TauriPlugin};
