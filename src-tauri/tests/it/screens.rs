@@ -1,6 +1,6 @@
 //! Every screen, as the demo fills it.
 
-use crate::harness::Desktop;
+use crate::harness::{Desktop, Window};
 
 /// What to click, and words that show once the screen has its data.
 const WALK: [(&str, &str); 13] = [
@@ -19,13 +19,18 @@ const WALK: [(&str, &str); 13] = [
     ("Profiles", "torchcast"),
 ];
 
-#[test]
-fn each_screen_fits_a_small_window_and_is_accessible_in_both_themes() {
-    let mut desktop = Desktop::start();
+fn open_small_demo(desktop: &mut Desktop) -> Window {
     let window = desktop.open_with(&["--demo"]);
     window.resize(1024, 640);
     // The demo's incidents must stay in range however slowly the walk goes.
     window.choose("Range", "Last hour");
+    window
+}
+
+#[test]
+fn each_screen_fits_a_small_window_and_is_accessible_in_both_themes() {
+    let mut desktop = Desktop::start();
+    let window = open_small_demo(&mut desktop);
     for (link, words) in WALK {
         window.click(link);
         window.sees_in("main", words);
@@ -41,9 +46,7 @@ fn each_screen_fits_a_small_window_and_is_accessible_in_both_themes() {
 #[test]
 fn each_screen_says_when_it_is_loading_failing_or_stale_and_heals() {
     let mut desktop = Desktop::start();
-    let window = desktop.open_with(&["--demo"]);
-    window.resize(1024, 640);
-    window.choose("Range", "Last hour");
+    let window = open_small_demo(&mut desktop);
     let screens = ["Usage", "Refusals", "Rewards", "Keys and agents", "Alerts", "Connections", "Overview"];
     let walk = screens.iter().filter_map(|screen| WALK.iter().find(|(link, _)| link == screen));
     // On a first visit the screen's code loads behind the same placeholder.

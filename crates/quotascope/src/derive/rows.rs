@@ -41,7 +41,10 @@ fn with_short_peaks(connection: &Connection, mut levels: Vec<Level>, glance: &Fo
     let mut short = by_holder(levels.extract_if(.., |level| is_short(&level.gauge)));
     for cell in &glance.cells {
         let Series::Gauge(gauge) = &cell.series else { continue };
-        for tally in cell.tallies.iter().filter(|_| is_short(gauge)) {
+        if !is_short(gauge) {
+            continue;
+        }
+        for tally in &cell.tallies {
             let empty =
                 || Level { gauge: gauge.clone(), tally: Tally { counted: 0, ..*tally }, report: None, spell: None };
             let level = short.entry((gauge.clone(), tally.holder)).or_insert_with(empty);
